@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 python=.deps/python/bin/python
 
-mapfile -t c_files < <(find include src tests bench examples -name '*.[ch]')
+mapfile -t c_files < <(find include src tests bench examples -name '*.[ch]' -o -name '*.cu')
 clang-format-14 --dry-run --Werror "${c_files[@]}"
 shellcheck scripts/*.sh scripts/setup/*.sh .ci/run
 $python -m ruff check --quiet

@@ -7,7 +7,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 deps=$(realpath -m .deps)
 
-build_packages=(gcc g++ libc6-dev cmake ninja-build pkg-config libyaml-dev libyajl-dev libpng-dev libjpeg-dev
+build_packages=(gcc g++ clang libc6-dev cmake ninja-build pkg-config libyaml-dev libyajl-dev libpng-dev libjpeg-dev
     libpcre2-dev libxxhash-dev libspirv-cross-c-shared-dev spirv-tools libvulkan-dev libvulkan1)
 test_packages=(libcmocka-dev glslang-tools procps python3 python3-venv)
 lint_packages=(clang-format-14 clang-tidy-14 shellcheck)

@@ -46,6 +46,7 @@ typedef struct vly_caps {
     unsigned abilities;    /* vly_ability bits */
     bool has_timer;        /* its own clock, for start_timer */
     uint32_t shader_model; /* the newest that it takes, as 0x65; 0 if its code has none */
+    bool offers_ptx;       /* to one who opens it for that; `hardware` then says whether it worked */
     vly_hardware hardware;
     VLY_LIST(vly_feature) features;
     VLY_LIST(vly_extension) extensions;
@@ -77,6 +78,7 @@ typedef struct vly_open_desc {
     vly_status (*choose)(const void *user, const vly_caps_list *devices, vly_diags *diags, size_t *index);
     const void *user;
     bool traces_rays;        /* with `has_ray_devices`: scenes and ray-tracing pipelines will be asked for */
+    bool wants_ptx;          /* where the device offers it */
     bool uses_compute_queue; /* where an API has the choice; such a queue cannot draw */
     bool checks_shaders; /* with `has_shader_checks`: the layer watches them as they run, and nothing else */
     bool captures;       /* with `begin_capture`; VLY_UNAVAILABLE when the tool is missing */

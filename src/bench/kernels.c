@@ -16,6 +16,7 @@ static const struct {
     /* NVIDIA */
     {"Register Count", FIELD(registers)},
     {"Shared Memory Size", FIELD(shared_bytes)},
+    {"sharedMemBytes", FIELD(shared_bytes)},
     {"Local Memory Size", FIELD(spill_bytes)},
     {"Stack Size", FIELD(spill_bytes)},
     /* Mesa, for AMD and for Intel */

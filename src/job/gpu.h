@@ -10,6 +10,7 @@ typedef enum vly_code_format {
     /* The driver builds these two itself. */
     VLY_CODE_OPENCL_C,
     VLY_CODE_OPENCL_SPIRV, /* with the Kernel capability */
+    VLY_CODE_PTX,          /* only of built-in kernels: see job/ptx.h */
 } vly_code_format;
 
 /* The lanes per wave that a shader insists on. All zero: any. */
@@ -21,9 +22,10 @@ typedef struct vly_wave_range {
 /* What a device takes. */
 typedef struct vly_code {
     vly_code_format format;
-    vly_slice bytes;      /* aligned to 4 */
-    vly_wave_range wave;  /* beside the bytes, because SPIR-V cannot say it */
-    bool stays_in_bounds; /* so the device need not check its accesses to buffers */
+    vly_slice bytes;                      /* aligned to 4 */
+    vly_wave_range wave;                  /* beside the bytes, because SPIR-V cannot say it */
+    bool stays_in_bounds;                 /* so the device need not check its accesses to buffers */
+    uint32_t group_threads, shared_bytes; /* only for PTX, which leaves them to the launch */
 } vly_code;
 
 typedef enum vly_pipeline_kind {

@@ -19,6 +19,7 @@ typedef struct vly_hardware {
     VLY_LIST(vly_matrix_shape) matrix_shapes;
     uint32_t max_flexible_matrix_size;
     uint32_t matrix_reserved_shared_bytes; /* in a kernel whose groups hold matrices */
+    bool takes_ptx;
     bool tunes_small_work; /* set by tests alone, so that their small tensors reach the tuned kernels */
 } vly_hardware;
 
@@ -37,6 +38,7 @@ typedef struct vly_tuner {
     vly_status (*lower)(const void *user, const vly_target *target, vly_arena *arena, vly_diags *diags,
                         vly_job *job);
     const void *user;
+    bool wants_ptx; /* it would gain enough by a device that takes PTX, which is slower to open */
 } vly_tuner;
 
 #endif

@@ -119,6 +119,7 @@ static vly_status open_slot(vly_context *context, const vly_backend *backend, vl
                           .checks_shaders = use == VLY_LAYER_CHECKS_SHADERS,
                           .captures = context->settings.capture_path != NULL,
                           .traces_rays = context->traces_rays,
+                          .wants_ptx = context->wants_ptx,
                           .uses_compute_queue = context->settings.compute_queue};
     slot->failure = backend->open(&desc, slot->failure_diags, &slot->device);
     if (slot->failure == VLY_OK) {
@@ -127,6 +128,19 @@ static vly_status open_slot(vly_context *context, const vly_backend *backend, vl
     }
     vly_context_activity(context, VLY_READING, VLY_NOWHERE);
     return VLY_OK;
+}
+
+static bool may_take_ptx(const vly_backend *backend) {
+    return backend->accepts >> VLY_CODE_PTX & 1;
+}
+
+void vly_context_want_ptx(vly_context *context) {
+    for (size_t i = 0; i < VLY_COUNTOF(context->slots); i++) {
+        const vly_device *device = context->slots[i].device;
+        if (device && may_take_ptx(device->backend) && !device->caps.offers_ptx)
+            return;
+    }
+    context->wants_ptx = true;
 }
 
 vly_status vly_context_device(vly_context *context, const vly_backend *backend, bool validate,
@@ -145,10 +159,12 @@ vly_status vly_context_layered_device(vly_context *context, const vly_backend *b
     }
     context->only_backend = NULL;
     bool traces_rays = context->traces_rays && backend->has_ray_devices;
+    bool wants_ptx = context->wants_ptx && may_take_ptx(backend);
     size_t index = 0;
     while (vly_backend_at(index) != backend)
         index++;
-    vly_device_slot *slot = &context->slots[(index * 2 + traces_rays) * VLY_LAYER_USE_COUNT + use];
+    vly_device_slot *slot =
+        &context->slots[((index * 2 + traces_rays) * 2 + wants_ptx) * VLY_LAYER_USE_COUNT + use];
     if (!slot->failure_diags)
         VLY_TRY(open_slot(context, backend, use, slot));
     if (slot->failure == VLY_OK) {

@@ -64,8 +64,9 @@ struct vly_context {
     vly_strings compiler_options; /* those of the settings, word by word */
     const vly_backend *backend;   /* the default */
     vly_device_choice choice;
-    vly_device_slot slots[VLY_MOST_BACKENDS * 2 * VLY_LAYER_USE_COUNT]; /* for each, without and with rays */
-    bool traces_rays; /* some job so far has, so from then on all get the device for it */
+    /* For each back end: without and with rays, and without and with PTX. */
+    vly_device_slot slots[VLY_MOST_BACKENDS * 4 * VLY_LAYER_USE_COUNT];
+    bool traces_rays, wants_ptx; /* some job so far has, so from then on all get the device for it */
     /* Two APIs' drivers may not get along in one process. While `only_backend` is set, asking for another is
      * VLY_CANCELLED and sets `refused_backend`; asking for that one clears it, as the task has then begun. */
     const vly_backend *only_backend, *refused_backend;
@@ -91,6 +92,8 @@ vly_status vly_context_device(vly_context *context, const vly_backend *backend, 
 /* Likewise, whatever the settings say of validation. */
 vly_status vly_context_layered_device(vly_context *context, const vly_backend *backend, vly_layer_use use,
                                       vly_diags *diags, vly_device **device);
+/* Sets `wants_ptx`, unless it is already known that another device would gain nothing. */
+void vly_context_want_ptx(vly_context *context);
 /* For as long as one has objects on it. A device that can no longer be trusted closes when the last lets go.
  */
 void vly_context_hold(vly_context *context, const vly_device *device);

@@ -265,6 +265,8 @@ vly_status vly_prepare(vly_context *context, vly_arena *arena, const vly_job *jo
     VLY_TRY_ALLOC(p.is_ready);
     VLY_TRY_ALLOC(plan->modules = VLY_NEW(arena, vly_object *, job->programs.count));
     context->traces_rays |= vly_job_has_rays(job);
+    if (!context->settings.general_kernels && vly_job_wants_ptx(job))
+        vly_context_want_ptx(context);
     for (size_t i = 0; i < job->programs.count; i++)
         VLY_TRY(add_compiler_options(&p, &plan->job->programs.items[i]));
     VLY_TRY(compile_all(&p, true));

@@ -48,6 +48,15 @@ bool vly_job_is_tunable(const vly_job *job) {
     return false;
 }
 
+bool vly_job_wants_ptx(const vly_job *job) {
+    for (size_t i = 0; i < job->steps.count; i++) {
+        const vly_tuner *tuner = tuner_of(&job->steps.items[i]);
+        if (tuner && tuner->wants_ptx)
+            return true;
+    }
+    return false;
+}
+
 static vly_status tune_steps(vly_arena *arena, vly_plan *plan, const vly_target *target, vly_diags *diags) {
     vly_job *job = plan->job;
     const vly_step *given = job->steps.items;

@@ -5,6 +5,7 @@
 #include "run/plan.h"
 
 bool vly_job_is_tunable(const vly_job *job);
+bool vly_job_wants_ptx(const vly_job *job);
 
 /* Before vly_plan_finish. It moves steps, and appends resources, and programs that are yet to be inspected.
  */

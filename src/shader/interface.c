@@ -1,5 +1,6 @@
 #include "shader/interface.h"
 
+#include "job/ptx.h"
 #include "shader/dxil/module.h"
 #include "shader/spirv.h"
 #include "shader/varyings.h"
@@ -53,6 +54,11 @@ vly_status vly_shader_inspect(vly_arena *arena, const vly_program *program, vly_
     *interface = (vly_shader_interface){0};
     if (code->format == VLY_CODE_OPENCL_C || code->format == VLY_CODE_OPENCL_SPIRV)
         return vly_unsupported(diags, program->span, "this is an OpenCL kernel, which only OpenCL can run");
+    if (code->format == VLY_CODE_PTX) {
+        *interface = (vly_shader_interface){VLY_PTX_ENTRY, .group_size = {code->group_threads, 1, 1},
+                                            .shared_bytes = code->shared_bytes};
+        return VLY_OK;
+    }
     vly_arena *scratch = vly_arena_create();
     VLY_TRY_ALLOC(scratch);
     vly_spirv_module module = {

@@ -51,7 +51,8 @@ typedef struct vly_shader_interface {
     vly_strings extensions;
     bool traces_rays, calls_shaders; /* as far as is known, and only in a ray-tracing pipeline */
 
-    /* False for a module that is newer than the reflection library; the rest is then empty. */
+    /* False for a module that is newer than the reflection library; the rest is then empty. False for PTX
+     * too, which has only its group's size and its shared bytes. */
     bool is_reflected;
     uint32_t group_size[3]; /* with the program's constants applied; all 0 for a kernel that leaves it open */
     /* Only for a kernel in a driver's module: the largest group that it can have, and its signature and

@@ -121,7 +121,7 @@ vly_status vly_shader_read_traits(vly_arena *scratch, const vly_program *program
         read_opencl_c(program, traits);
     else if (program->code.format == VLY_CODE_DXIL)
         read_dxil(scratch, program->code.bytes, traits);
-    else
+    else if (program->code.format != VLY_CODE_PTX)
         VLY_TRY(read_spirv(scratch, program->code.bytes, traits));
     /* An operator takes its sizes from constants. */
     traits->asks_sizes &= !program->is_built_in;

@@ -1,6 +1,8 @@
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.c)
 add_library(ops_harness STATIC ${harness_sources})
 target_link_libraries(ops_harness PUBLIC test_support)
+set_source_files_properties(harness/host_hopper.c PROPERTIES COMPILE_DEFINITIONS _POSIX_C_SOURCE=200809L
+  COMPILE_OPTIONS -O2)
 
 # Each other folder is one program, test_ops_FOLDER.
 file(GLOB mains CONFIGURE_DEPENDS */test_*.c)

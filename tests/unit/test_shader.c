@@ -1,6 +1,8 @@
 #include "base/limits.h"
 #include "base/names.h"
+#include "job/ptx.h"
 #include "shader/declarations.h"
+#include "shader/ptx.h"
 #include "shaders/load.h"
 
 static vly_status inspect(fixture *t, vly_code code, const char *entry, vly_shader_interface *interface) {
@@ -222,6 +224,15 @@ TEST(mutations_never_crash_the_scan) {
     assert_true(accepted > 500 && refused > 500);
 }
 
+TEST(constants_are_written_into_ptx) {
+    vly_slice code =
+        vly_slice_of("a " VLY_PTX_CONSTANT "3, " VLY_PTX_CONSTANT "32 - 1;" VLY_PTX_CONSTANT "0");
+    const vly_constant constants[] = {{32, VLY_U32, 4000000000}, {3, VLY_U32, 7}, {2, VLY_U32, 9}};
+    assert_int_equal(vly_ptx_constants(code), UINT64_C(0x100000009));
+    assert_string_equal(vly_ptx_specialize(t->arena, code, constants, VLY_COUNTOF(constants)),
+                        VLY_PTX_HEADING "a 7, 4000000000 - 1;0");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CASE(formats_are_told_by_their_first_bytes),
@@ -234,6 +245,7 @@ int main(void) {
         CASE(an_absurd_id_bound_is_refused),
         CASE(only_an_extension_excuses_what_reflection_cannot_read),
         CASE(mutations_never_crash_the_scan),
+        CASE(constants_are_written_into_ptx),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

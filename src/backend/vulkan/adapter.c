@@ -1,4 +1,5 @@
 /* Describes physical devices. */
+#include "backend/vulkan/ptx.h"
 #include "backend/vulkan/ray_support.h"
 
 enum { MOST_QUEUE_FAMILIES = 32 };
@@ -218,6 +219,7 @@ vly_status vly_vk_adapters_list(vly_arena *arena, const vly_vk_instance *instanc
             continue;
         VLY_TRY(describe(arena, instance, diags, &adapter));
         adapter.caps.has_timer = adapter.timestamp_bits > 0 && core.limits.timestampPeriod > 0;
+        adapter.caps.offers_ptx = vly_vk_offers_ptx(&adapter, &core);
         adapter.caps.info.index = (uint32_t)adapters->count;
         VLY_APPEND(arena, *adapters, adapter);
     }

@@ -11,9 +11,7 @@ vly_status vly_vk_addressed_create(vly_vk_device *device, const char *name, VkBu
     buffer->object->own_usage = usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     desc.name = name;
     VLY_TRY(vly_vk_buffer_init(device, &desc, buffer->object));
-    VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL,
-                                      buffer->object->buffer};
-    VkDeviceAddress start = device->vk->GetBufferDeviceAddress(device->handle, &info);
+    VkDeviceAddress start = vly_vk_buffer_address(device, buffer->object);
     buffer->address = vly_round_up(start, alignment);
     buffer->offset_bytes = buffer->address - start;
     return VLY_OK;

@@ -29,6 +29,8 @@ vly_status vly_vk_buffer_init(vly_vk_device *device, const vly_object_desc *desc
     };
     for (unsigned kind = 0; kind < VLY_VIEW_KIND_COUNT; kind++)
         info.usage |= vly_vk_has_view(desc, (vly_view_kind)kind) ? view_usages[kind] : 0;
+    if (device->takes_ptx)
+        info.usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     VLY_TRY(VLY_VK_CALL(device, CreateBuffer, device->handle, &info, NULL, &object->buffer));
     vly_vk_set_name(device, VK_OBJECT_TYPE_BUFFER, (uint64_t)object->buffer, desc->name);
 
@@ -40,4 +42,9 @@ vly_status vly_vk_buffer_init(vly_vk_device *device, const vly_object_desc *desc
     needs.alignment = VLY_MAX(needs.alignment, object->own_usage ? PADDING_BYTES : 1);
     VLY_TRY(vly_vk_memory_allocate(device, &needs, object, &memory, &offset_bytes));
     return VLY_VK_CALL(device, BindBufferMemory, device->handle, object->buffer, memory, offset_bytes);
+}
+
+VkDeviceAddress vly_vk_buffer_address(vly_vk_device *device, const vly_object *buffer) {
+    VkBufferDeviceAddressInfo info = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, NULL, buffer->buffer};
+    return device->vk->GetBufferDeviceAddress(device->handle, &info);
 }

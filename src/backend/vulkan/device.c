@@ -1,4 +1,5 @@
 /* Listing, opening and closing devices. */
+#include "backend/vulkan/ptx.h"
 #include "backend/vulkan/rays.h"
 
 vly_status vly_vk_check(vly_vk_device *device, const char *call, VkResult result) {
@@ -57,7 +58,14 @@ static vly_status choose_adapter(vly_vk_device *device, const vly_open_desc *des
     return VLY_OK;
 }
 
-static vly_status create_handle(vly_vk_device *device) {
+static VkResult try_handle(const vly_vk_device *device, VkDeviceCreateInfo info, vly_strings extensions,
+                           VkDevice *handle) {
+    info.enabledExtensionCount = (uint32_t)extensions.count;
+    info.ppEnabledExtensionNames = extensions.items;
+    return device->vk->CreateDevice(device->adapter->handle, &info, NULL, handle);
+}
+
+static vly_status create_handle(vly_vk_device *device, bool wants_ptx) {
     const vly_vk_adapter *adapter = device->adapter;
     float priority = 1;
     VkDeviceQueueCreateInfo queue = {
@@ -66,23 +74,26 @@ static vly_status create_handle(vly_vk_device *device) {
         .queueCount = 1,
         .pQueuePriorities = &priority,
     };
+    vly_strings extensions = device->traces_rays ? adapter->rays->extensions : adapter->extensions;
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = adapter->features,
+        .pNext = device->traces_rays ? adapter->rays->features : adapter->features,
         .queueCreateInfoCount = 1,
         .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = (uint32_t)adapter->extensions.count,
-        .ppEnabledExtensionNames = adapter->extensions.items,
     };
-    if (device->traces_rays) {
-        info.pNext = adapter->rays->features;
-        info.enabledExtensionCount = (uint32_t)adapter->rays->extensions.count;
-        info.ppEnabledExtensionNames = adapter->rays->extensions.items;
-    }
     VkDevice handle;
-    VLY_TRY(VLY_VK_CALL(device, CreateDevice, adapter->handle, &info, NULL, &handle));
+    bool has_ptx = false;
+    if (wants_ptx) {
+        /* It fails where CUDA's half of the driver is missing. SPIR-V then does the same work. */
+        VLY_APPEND(device->arena, extensions, VLY_VK_PTX_EXTENSION);
+        has_ptx = try_handle(device, info, extensions, &handle) == VK_SUCCESS;
+        extensions.count--;
+    }
+    if (!has_ptx)
+        VLY_TRY(vly_vk_check(device, "vkCreateDevice", try_handle(device, info, extensions, &handle)));
     device->handle = handle;
     vly_vk_load_device_functions(&device->instance.vk, handle);
+    device->base.caps.hardware.takes_ptx = device->takes_ptx = has_ptx && vly_vk_compiles_ptx(device);
     device->vk->GetDeviceQueue(handle, adapter->queue_family, 0, &device->queue);
     return VLY_OK;
 }
@@ -94,7 +105,7 @@ static vly_status set_up(vly_vk_device *device, const vly_open_desc *desc) {
     if (desc->captures)
         VLY_TRY(vly_vk_capture_open(device));
     VLY_TRY(choose_adapter(device, desc));
-    VLY_TRY(create_handle(device));
+    VLY_TRY(create_handle(device, desc->wants_ptx && device->base.caps.offers_ptx));
     return vly_vk_commands_create(device);
 }
 
@@ -137,13 +148,14 @@ static vly_status open_device(const vly_open_desc *desc, vly_diags *diags, vly_d
 }
 
 static vly_status check_shader(vly_device *device, const vly_shader_desc *desc) {
-    return vly_vk_check_needs(vly_vk_device_of(device), desc);
+    return desc->code->format == VLY_CODE_PTX ? vly_vk_ptx_check(vly_vk_device_of(device), desc)
+                                              : vly_vk_check_needs(vly_vk_device_of(device), desc);
 }
 
 const vly_backend vly_backend_vulkan = {
     .name = "vulkan",
     .code = VLY_CODE_SPIRV,
-    .accepts = 1U << VLY_CODE_SPIRV,
+    .accepts = 1U << VLY_CODE_SPIRV | 1U << VLY_CODE_PTX,
     .has_ray_devices = true,
     .has_shader_checks = true,
     .list = list_devices,

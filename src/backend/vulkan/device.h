@@ -6,6 +6,12 @@
 
 typedef struct vly_vk_block vly_vk_block;
 
+typedef struct vly_vk_ptx_kernel {
+    VkCuModuleNVX module;
+    VkCuFunctionNVX function;
+    uint32_t group_threads, shared_bytes;
+} vly_vk_ptx_kernel;
+
 /* Only the members of its own kind are set. */
 struct vly_object {
     vly_object_desc desc; /* without the name */
@@ -35,6 +41,8 @@ struct vly_object {
     uint32_t set_count, descriptor_count;
     bool starts_batch, has_statistics;
     struct vly_vk_tables *tables;
+
+    vly_vk_ptx_kernel ptx; /* in place of a pipeline */
 };
 
 /* Commands run in steps, with a barrier between each two. */
@@ -90,6 +98,7 @@ typedef struct vly_vk_device {
     const vly_vk_adapter *adapter;
     VkDevice handle;
     bool traces_rays; /* what the adapter has for that is enabled */
+    bool takes_ptx;
     VkQueue queue;
     VkCommandPool command_pool;
     VkCommandBuffer commands;
@@ -158,6 +167,9 @@ vly_status vly_vk_format_choose(vly_vk_device *device, vly_texel_format texel, u
 vly_status vly_vk_buffer_init(vly_vk_device *device, const vly_object_desc *desc, vly_object *object);
 vly_status vly_vk_image_init(vly_vk_device *device, const vly_object_desc *desc, vly_object *object);
 vly_status vly_vk_sampler_init(vly_vk_device *device, const vly_object_desc *desc, vly_object *object);
+
+/* buffer.c. Only for one that the back end finds by address, which is any on a device that takes PTX. */
+VkDeviceAddress vly_vk_buffer_address(vly_vk_device *device, const vly_object *buffer);
 
 /* object.c */
 vly_status vly_vk_object_create(vly_device *base, const vly_object_desc *desc, vly_object **object);

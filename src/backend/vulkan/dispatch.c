@@ -1,5 +1,5 @@
 #include "backend/realign.h"
-#include "backend/vulkan/device.h"
+#include "backend/vulkan/ptx.h"
 
 static bool is_misaligned(const vly_device *base, const vly_device_binding *binding, uint32_t view) {
     const VkPhysicalDeviceLimits *limits = &((const vly_vk_device *)base)->adapter->limits;
@@ -34,6 +34,8 @@ vly_status vly_vk_dispatch(vly_device *base, const vly_device_dispatch *desc) {
     /* In this order: a write may finish the batch, which would take the sets with it. */
     VLY_TRY(vly_vk_require_alive(device));
     VLY_TRY(ensure_all_written(device, desc));
+    if (pipeline->ptx.function)
+        return vly_vk_ptx_launch(device, desc);
     if (vly_needs_realigning(&realigner, base, desc))
         return vly_dispatch_realigned(&realigner, base, desc);
     if (pipeline->type->prepare)

@@ -43,11 +43,15 @@
     X(CmdBindVertexBuffers) X(CmdBindIndexBuffer) X(CmdDraw) X(CmdDrawIndexed) \
     X(CmdDrawMeshTasksEXT) /* NULL without VK_EXT_mesh_shader */ \
     X(CreateQueryPool) X(DestroyQueryPool) X(GetQueryPoolResults) X(CmdResetQueryPool) X(CmdWriteTimestamp) \
+    X(GetBufferDeviceAddress) /* NULL before Vulkan 1.2 */ \
     /* NULL unless the device traces rays. */ \
-    X(GetBufferDeviceAddress) X(CreateAccelerationStructureKHR) X(DestroyAccelerationStructureKHR) \
+    X(CreateAccelerationStructureKHR) X(DestroyAccelerationStructureKHR) \
     X(GetAccelerationStructureBuildSizesKHR) X(GetAccelerationStructureDeviceAddressKHR) \
     X(CmdBuildAccelerationStructuresKHR) X(CreateRayTracingPipelinesKHR) \
-    X(GetRayTracingShaderGroupHandlesKHR) X(CmdTraceRaysKHR)
+    X(GetRayTracingShaderGroupHandlesKHR) X(CmdTraceRaysKHR) \
+    /* NULL unless it takes PTX. */ \
+    X(CreateCuModuleNVX) X(DestroyCuModuleNVX) X(CreateCuFunctionNVX) X(DestroyCuFunctionNVX) \
+    X(CmdCuLaunchKernelNVX)
 /* clang-format on */
 
 #define VLY_VK_DECLARE(name) PFN_vk##name name;

@@ -37,10 +37,11 @@ static vly_status choose_type(vly_vk_device *device, uint32_t allowed, const VkM
 
 static vly_status allocate(vly_vk_device *device, uint32_t type, uint64_t size_bytes,
                            VkDeviceMemory *memory) {
+    bool has_addresses = device->traces_rays || device->takes_ptx;
     VkMemoryAllocateFlagsInfo addressed = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, NULL,
                                            VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                 device->traces_rays ? &addressed : NULL, size_bytes, type};
+    VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, has_addresses ? &addressed : NULL,
+                                 size_bytes, type};
     VkDeviceMemory allocated;
     VLY_TRY(VLY_VK_CALL(device, AllocateMemory, device->handle, &info, NULL, &allocated));
     *memory = allocated;

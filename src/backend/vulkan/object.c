@@ -1,6 +1,7 @@
 /* What all kinds of object share. */
 #include <stdlib.h>
 
+#include "backend/vulkan/ptx.h"
 #include "backend/vulkan/rays.h"
 
 vly_status vly_vk_object_create(vly_device *base, const vly_object_desc *desc, vly_object **object) {
@@ -33,6 +34,7 @@ void vly_vk_destroy(vly_device *base, vly_object *object) {
     vly_vk_device *device = vly_vk_device_of(base);
     const vly_vk_functions *vk = device->vk;
     vly_vk_tables_destroy(device, object->tables);
+    vly_vk_ptx_destroy(device, &object->ptx);
     if (object->scene)
         vk->DestroyAccelerationStructureKHR(device->handle, object->scene, NULL);
     vk->DestroyBuffer(device->handle, object->buffer, NULL);

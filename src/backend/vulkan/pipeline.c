@@ -1,5 +1,6 @@
 #include <stdlib.h>
 
+#include "backend/vulkan/ptx.h"
 #include "backend/vulkan/rays.h"
 
 static const vly_vk_pipeline_type *const types[VLY_PIPELINE_KIND_COUNT] = {
@@ -31,6 +32,8 @@ static vly_status compile(vly_vk_device *device, vly_arena *scratch, const vly_p
 
 static vly_status init(vly_vk_device *device, vly_arena *scratch, const vly_pipeline_desc *desc,
                        vly_object *pipeline) {
+    if (desc->shaders[0].code->format == VLY_CODE_PTX)
+        return vly_vk_ptx_init(device, scratch, &desc->shaders[0], pipeline);
     pipeline->type = types[vly_pipeline_kind_of(desc)];
     if (!pipeline->type)
         return vly_vk_unsupported(device, "Volley cannot run %s", vly_stages[desc->shaders[0].stage].name);

@@ -36,6 +36,9 @@ static vly_status add_multiprocessor(const vly_vk_device *device, vly_arena *are
 vly_status vly_vk_pipeline_statistics(vly_device *base, vly_arena *arena, vly_object *pipeline,
                                       vly_statistics *statistics) {
     vly_vk_device *device = vly_vk_device_of(base);
+    /* Of a kernel in PTX the driver says nothing, but its launch does. */
+    if (pipeline->ptx.function)
+        VLY_APPEND(arena, *statistics, (vly_statistic){"sharedMemBytes", pipeline->ptx.shared_bytes});
     if (!pipeline->has_statistics)
         return VLY_OK;
     PFN_vkGetPipelineExecutableStatisticsKHR get =

@@ -3,7 +3,7 @@
 #include "ops/attention/attention_params.h"
 #include "ops/matmul/indices.h"
 #include "ops/matmul/packing.h"
-#include "ops/matmul/tiling.h"
+#include "ops/matmul/tile_choice.h"
 
 extern const vly_kernel vly_kernel_attention_fused16, vly_kernel_attention_fused8;
 

@@ -62,6 +62,8 @@
 #define VLY_ARG_PARAMS 8
 #define VLY_ARG_RECORDS (VLY_ARG_PARAMS + VLY_MAX_PARAMS)
 #define VLY_ARG_WORDS (VLY_ARG_RECORDS + VLY_MAX_TENSORS * VLY_RECORD_WORDS)
+/* A kernel in PTX gets only the records of the buffers that it can have. */
+#define VLY_ARG_PTX_WORDS (VLY_ARG_RECORDS + VLY_PTX_BUFFERS * VLY_RECORD_WORDS)
 
 /* The activations that depend on one element alone, and so can be fused. */
 #define VLY_ACTIVATE_NONE 0

@@ -1,7 +1,9 @@
 #include "ops/core/lower.h"
 
+#include "job/ptx.h"
 #include "ops/core/work.h"
 #include "ops/stream/stream.h"
+#include "shader/ptx.h"
 #include "shader/spirv.h"
 
 extern const vly_kernel vly_kernel_copy, vly_kernel_fill;
@@ -13,9 +15,21 @@ typedef struct module_needs {
     uint64_t bindings, constants;
 } module_needs;
 
-static module_needs needs_of(vly_slice spirv) {
+static vly_code code_of(const vly_op_launch *launch) {
+    bool is_ptx = launch->kernel->ptx.data != NULL;
+    return (vly_code){is_ptx ? VLY_CODE_PTX : VLY_CODE_SPIRV,
+                      is_ptx ? launch->kernel->ptx : launch->kernel->spirv[launch->variant],
+                      {launch->wave_size, launch->wave_size},
+                      launch->stays_in_bounds,
+                      launch->group_threads,
+                      launch->shared_bytes};
+}
+
+static module_needs needs_of(vly_code code) {
+    if (code.format == VLY_CODE_PTX)
+        return (module_needs){(1U << VLY_PTX_BUFFERS) - 1, vly_ptx_constants(code.bytes)};
     module_needs needs = {0};
-    for (vly_spirv_instruction in = {0}; vly_spirv_next(spirv, &in) && in.opcode != SpvOpFunction;) {
+    for (vly_spirv_instruction in = {0}; vly_spirv_next(code.bytes, &in) && in.opcode != SpvOpFunction;) {
         uint32_t decoration = in.opcode == SpvOpDecorate ? vly_spirv_operand(&in, 1) : 0;
         if (decoration == SpvDecorationBinding)
             needs.bindings |= UINT64_C(1) << vly_spirv_operand(&in, 2);
@@ -51,9 +65,11 @@ static uint32_t constant_of(const vly_op_launch *launch, uint32_t id) {
 }
 
 static bool is_program_of(const vly_program *program, const vly_op_launch *launch) {
-    bool is_same = program->code.bytes.data == launch->kernel->spirv[launch->variant].data &&
+    bool is_same = program->code.bytes.data == code_of(launch).bytes.data &&
                    program->code.wave.min == launch->wave_size &&
-                   program->code.stays_in_bounds == launch->stays_in_bounds;
+                   program->code.stays_in_bounds == launch->stays_in_bounds &&
+                   program->code.group_threads == launch->group_threads &&
+                   program->code.shared_bytes == launch->shared_bytes;
     for (size_t i = 0; is_same && i < program->constants.count; i++)
         is_same = program->constants.items[i].bits == constant_of(launch, program->constants.items[i].id);
     return is_same;
@@ -65,10 +81,7 @@ static vly_program program_of(const vly_lowering *l, const vly_op_launch *launch
     vly_program program = {.name = l->call->name,
                            .span = l->call->op->span,
                            .entry = "main",
-                           .code = {.format = VLY_CODE_SPIRV,
-                                    .bytes = launch->kernel->spirv[launch->variant],
-                                    .wave = {launch->wave_size, launch->wave_size},
-                                    .stays_in_bounds = launch->stays_in_bounds},
+                           .code = code_of(launch),
                            .other_code = {VLY_CODE_DXIL, launch->kernel->dxil[launch->variant]},
                            .tuned_kernel = launch->kernel->is_tuned ? launch->kernel->name : NULL,
                            .constants.items = room,
@@ -101,11 +114,11 @@ const vly_target *vly_lowering_target(vly_lowering *lowering) {
 
 bool vly_launch_fits(vly_lowering *lowering, const vly_op_launch *launch) {
     const vly_target *target = vly_lowering_target(lowering);
-    vly_slice spirv = launch->kernel->spirv[launch->variant];
-    if (!target || !spirv.size)
+    vly_code code = code_of(launch);
+    if (!target || !code.bytes.size)
         return false;
     vly_constant room[VLY_CONSTANT_ACTIVATION + 1];
-    vly_program program = program_of(lowering, launch, needs_of(spirv).constants, room);
+    vly_program program = program_of(lowering, launch, needs_of(code).constants, room);
     return target->can_run(target->user, &program);
 }
 
@@ -176,12 +189,24 @@ static vly_status bind_arguments(vly_lowering *l, const uint32_t *words, vly_dis
     return bind_buffer(l, binding, resource, dispatch);
 }
 
+/* PTX takes plain addresses, and has no registers to spare for adding a base to them. */
+static void pass_by_value(const uint32_t *words, vly_dispatch *dispatch) {
+    dispatch->push_constants = (vly_slice){(const char *)words, VLY_ARG_PTX_WORDS * sizeof *words};
+    for (size_t slot = 0; slot < VLY_PTX_BUFFERS; slot++) {
+        vly_range *range = dispatch->bindings.items[slot].ranges.items;
+        range->offset_bytes =
+            words[VLY_ARG_RECORDS + slot * VLY_RECORD_WORDS + VLY_RECORD_BASE] * sizeof *words;
+        range->size_bytes -= range->offset_bytes;
+    }
+}
+
 static vly_status add_dispatch(vly_lowering *l, const vly_op_launch *launch, uint64_t groups,
                                uint64_t threads) {
     const char *name = l->call->op->row->name;
     if (groups == 0)
         return VLY_OK;
-    if (!launch->kernel->spirv[launch->variant].size)
+    vly_code code = code_of(launch);
+    if (!code.bytes.size)
         return vly_bad_input(l->diags, l->call->span,
                              "a fault in Volley: kernel '%s' lacks a variant that %s needs",
                              launch->kernel->name, name);
@@ -196,13 +221,16 @@ static vly_status add_dispatch(vly_lowering *l, const vly_op_launch *launch, uin
     words[VLY_ARG_GROUPS] = (uint32_t)groups;
     words[VLY_ARG_GROUPS_X] = dispatch.groups[0];
     write_arguments(l, launch, words);
-    VLY_TRY(bind_arguments(l, words, &dispatch));
+    if (code.format != VLY_CODE_PTX)
+        VLY_TRY(bind_arguments(l, words, &dispatch));
 
-    module_needs needs = needs_of(launch->kernel->spirv[launch->variant]);
+    module_needs needs = needs_of(code);
     for (uint32_t slot = 0; slot < VLY_MAX_TENSORS; slot++) {
         if (needs.bindings >> (VLY_BINDING_TENSORS + slot) & 1)
             VLY_TRY(bind_tensor(l, launch->tensors[slot], slot, &dispatch));
     }
+    if (code.format == VLY_CODE_PTX)
+        pass_by_value(words, &dispatch);
     VLY_TRY(find_program(l, launch, needs.constants, &dispatch.program));
     VLY_APPEND(l->arena, l->job->steps,
                (vly_step){.kind = VLY_STEP_DISPATCH, .span = l->call->span, .dispatch = dispatch});
@@ -288,7 +316,7 @@ vly_status vly_op_lower(vly_arena *arena, const vly_op_call *call, vly_diags *di
     vly_tuner *tuner = VLY_NEW(arena, vly_tuner, 1);
     VLY_TRY_ALLOC(kept && tuner);
     *kept = *call;
-    *tuner = (vly_tuner){lower_for_target, kept};
+    *tuner = (vly_tuner){lower_for_target, kept, lowering.wants_ptx};
     job->steps.items[first_step].dispatch.tuner = tuner;
     return VLY_OK;
 }

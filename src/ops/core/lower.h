@@ -14,6 +14,7 @@ struct vly_lowering {
     size_t placeholder;       /* the resource that absent tensors are bound to, or VLY_NOT_FOUND */
     const vly_target *target; /* through vly_lowering_target */
     bool wants_target, has_tuned_launch;
+    bool wants_ptx; /* for the tuner; set while there is no target yet */
 };
 
 /* One dispatch of a kernel. What is left zero is absent. */
@@ -28,6 +29,7 @@ typedef struct vly_op_launch {
     /* Only for a tuned kernel. */
     uint32_t wave_size;   /* that it must run at; 0 for any */
     bool stays_in_bounds; /* whatever the tensors hold, so the device may drop its own checks */
+    uint32_t group_threads, shared_bytes; /* only for one in PTX */
 } vly_op_launch;
 
 /* An operator is first lowered without a device: this is then NULL, and only general kernels will do. If it

@@ -43,6 +43,17 @@ uint64_t vly_product_count(const vly_product *product, uint32_t index) {
     return count;
 }
 
+uint64_t vly_product_results(const vly_product *product) {
+    uint64_t matrix = vly_size_multiply(vly_product_count(product, VLY_PRODUCT_ROWS),
+                                        vly_product_count(product, VLY_PRODUCT_COLUMNS));
+    return vly_size_multiply(matrix, vly_product_count(product, VLY_PRODUCT_BATCH));
+}
+
+bool vly_product_has_even_steps(const vly_product *product, uint32_t depth) {
+    const vly_product_index *terms = &product->indices[VLY_PRODUCT_TERMS];
+    return terms->count <= 1 || terms->axes[0].size % depth == 0;
+}
+
 void vly_product_fold_batch(vly_product *product) {
     vly_product_index batch = product->indices[VLY_PRODUCT_BATCH];
     product->indices[VLY_PRODUCT_BATCH].count = 0;

@@ -5,6 +5,9 @@
 #include "ops/matmul/product.h"
 
 uint64_t vly_product_count(const vly_product *product, uint32_t index);
+uint64_t vly_product_results(const vly_product *product);
+/* Whether no step of so many terms crosses from one of their axes to the next. */
+bool vly_product_has_even_steps(const vly_product *product, uint32_t depth);
 
 /* Moves axes of the batch that share one factor into the other's lines, which makes fewer, larger matrices.
  */

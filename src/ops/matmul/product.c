@@ -1,6 +1,7 @@
+#include "ops/matmul/hopper.h"
 #include "ops/matmul/indices.h"
 #include "ops/matmul/packing.h"
-#include "ops/matmul/tiling.h"
+#include "ops/matmul/tile_choice.h"
 #include "ops/reduce/rows.h"
 
 extern const vly_kernel vly_kernel_product_total;
@@ -65,8 +66,8 @@ bool vly_product_suits(vly_lowering *lowering, const vly_product *product) {
     uint64_t rows = vly_product_count(product, VLY_PRODUCT_ROWS);
     uint64_t columns = vly_product_count(product, VLY_PRODUCT_COLUMNS);
     uint64_t terms = vly_product_count(product, VLY_PRODUCT_TERMS);
-    uint64_t results =
-        vly_size_multiply(vly_size_multiply(rows, columns), vly_product_count(product, VLY_PRODUCT_BATCH));
+    uint64_t results = vly_product_results(product);
+    lowering->wants_ptx |= vly_wants_hopper(product);
     bool is_tiny = VLY_MAX(rows, columns) < LEAST_LINES && terms < LEAST_LONE_TERMS;
     if (results > INT32_MAX || terms > INT32_MAX ||
         !vly_is_worth_tuning(lowering, is_tiny ? 0 : results * terms))
@@ -76,13 +77,11 @@ bool vly_product_suits(vly_lowering *lowering, const vly_product *product) {
 
 static vly_op_launch launch_of(const vly_product *product, const vly_tiling *tiling,
                                const bool is_along_terms[2]) {
-    const vly_product_index *terms = &product->indices[VLY_PRODUCT_TERMS];
     vly_op_launch launch = vly_tiling_launch(tiling);
     vly_product_describe(product, &launch);
     for (uint32_t side = VLY_PRODUCT_A; side <= VLY_PRODUCT_B; side++)
         launch.constants[VLY_PRODUCT_ALONG_TERMS + side] = is_along_terms[side];
-    launch.constants[VLY_PRODUCT_HAS_EVEN_STEPS] =
-        terms->count <= 1 || terms->axes[0].size % tiling->depth == 0;
+    launch.constants[VLY_PRODUCT_HAS_EVEN_STEPS] = vly_product_has_even_steps(product, tiling->depth);
     launch.params[VLY_PRODUCT_SLICE_STRIDE] = product->tensors[VLY_PRODUCT_OUTPUT].strides[0];
     return launch;
 }
@@ -157,7 +156,7 @@ static vly_status add_partials(vly_lowering *lowering, const vly_product *produc
 static vly_status lower_slices(vly_lowering *lowering, const vly_product *product, const vly_tiling *tiling,
                                const bool is_along_terms[2]) {
     uint32_t slices = vly_parts_of(count_of(product, VLY_PRODUCT_TERMS), tiling->slice_terms);
-    if (slices == 1)
+    if (!vly_tiling_needs_total(tiling, product))
         return launch_tiles(lowering, product, tiling, is_along_terms);
     vly_product sums = *product;
     VLY_TRY(direct_to_partials(lowering, &sums, slices));

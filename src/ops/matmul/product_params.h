@@ -33,6 +33,16 @@
 #define VLY_PRODUCT_HAS_EVEN_STEPS 12 /* no step crosses from one axis of the terms to the next */
 #define VLY_PRODUCT_CONSTANT_COUNT 13
 
+/* Two more of product_hopper: the steps of B in shared memory, and 1 if a step may start before the last one
+ * has ended, else 0. */
+#define VLY_HOPPER_ROOM_STEPS VLY_PRODUCT_CONSTANT_COUNT
+#define VLY_HOPPER_OVERLAP (VLY_PRODUCT_CONSTANT_COUNT + 1)
+
+/* The columns of its tiles, the terms of a step, and those of a turn of its loop. */
+#define VLY_HOPPER_COLUMNS 128
+#define VLY_HOPPER_DEPTH 32
+#define VLY_HOPPER_LOOP_TERMS 128
+
 /* A divisor is three params: itself, and the factor and the shift that stand in for a division. */
 #define VLY_DIVISOR_WORDS 3
 

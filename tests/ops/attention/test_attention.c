@@ -1,5 +1,5 @@
 #include "ops/harness/harness.h"
-#include "ops/matmul/tiling.h"
+#include "ops/matmul/tile_choice.h"
 
 enum { QUERY, KEY, VALUE };
 typedef enum stacking { SEPARATE, QUERY_KEY, KEY_VALUE, ALL_THREE } stacking;

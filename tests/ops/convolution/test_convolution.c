@@ -180,6 +180,15 @@ TEST(windows_become_a_product_both_ways) {
     run_convolution(t, backward, VLY_DT_FLOAT32, true, NULL);
 }
 
+TEST(hopper_walks_the_windows) {
+    require_hopper_kernel(t);
+    for (uint32_t i = 0; i < (is_thorough() ? 4 : 1); i++) {
+        geometry g = layer(SHAPE(2, 64, 7, 8), 24, 2, 3, 1 + i / 2, HOPPER_KERNEL);
+        g.has_channels_last = i & 1;
+        run_convolution(t, g, VLY_DT_FLOAT16, true, NULL);
+    }
+}
+
 TEST(narrow_groups_are_convolved_directly) {
     run_convolution(t, layer(SHAPE(3, 14, 13, 17), 14, 7, 3, 1, "convolution_direct"), VLY_DT_FLOAT16, true,
                     NULL);
@@ -240,6 +249,7 @@ int main(void) {
         CASE(convolution_takes_halves_and_a_fused_activation),
         CASE(convolution_slices_long_sums),
         CASE(windows_become_a_product_both_ways),
+        CASE(hopper_walks_the_windows),
         CASE(narrow_groups_are_convolved_directly),
         CASE(common_layers_work_in_either_layout),
         CASE(tuned_kernels_take_any_geometry),

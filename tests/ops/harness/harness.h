@@ -129,6 +129,9 @@ const char *activation_desc(fixture *t, const activation *a);   /* "{Type: ..., 
 
 /* What the device is. Its `can_run` is NULL. */
 vly_target test_target(fixture *t);
+/* Skips the test unless cases may name this kernel. Where the device lacks PTX, the host runs its source. */
+#define HOPPER_KERNEL "product_hopper"
+void require_hopper_kernel(fixture *t);
 /* Whether VOLLEY_TEST_TUNED is set, which adds the cases that are too slow for every run. */
 bool is_thorough(void);
 

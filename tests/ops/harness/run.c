@@ -2,7 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "ops/harness/host_ptx.h"
 #include "ops/harness/storage.h"
+#include "ops/matmul/hopper.h"
+#include "ops/matmul/tile_choice.h"
 #include "run/execute.h"
 #include "run/prepare.h"
 #include "run/tune.h"
@@ -18,6 +21,7 @@ static vly_context *open_device(fixture *t) {
     if (context)
         return context;
     assert_ok(t, vly_context_create(&settings, t->diags, &context));
+    context->wants_ptx = true;
     return context;
 }
 
@@ -25,6 +29,12 @@ vly_target test_target(fixture *t) {
     vly_device *device;
     assert_ok(t, vly_context_device(open_device(t), NULL, false, t->diags, &device));
     return (vly_target){&device->caps.info, &device->caps.hardware};
+}
+
+void require_hopper_kernel(fixture *t) {
+    vly_target target = test_target(t);
+    if (!vly_kernel_product_hopper.ptx.size || !vly_fragments_of(&target).size)
+        skip();
 }
 
 bool is_thorough(void) {
@@ -205,11 +215,20 @@ static bool runs_tuned_kernel(const vly_job *job, const char *name) {
     return false;
 }
 
+/* Only a case that names the kernel in PTX gets it, from the host if the device has no PTX. */
+static void steer_choice(const op_case *c, vly_device *device) {
+    vly_hardware *hardware = &device->caps.hardware;
+    hardware->tunes_small_work = c->tunes_small_work || is_thorough();
+    hardware->takes_ptx = c->tuned_kernel && vly_streq(c->tuned_kernel, HOPPER_KERNEL);
+    if (hardware->takes_ptx && !device->caps.offers_ptx)
+        take_ptx_on_host(device);
+}
+
 static void run_tuned(op_case *c, const vly_job *job) {
     vly_plan plan;
     vly_device *device;
     if (vly_context_device(open_device(c->t), NULL, false, NULL, &device) == VLY_OK)
-        device->caps.hardware.tunes_small_work = c->tunes_small_work || is_thorough();
+        steer_choice(c, device);
     vly_status status = vly_prepare(open_device(c->t), c->t->arena, job, false, c->t->diags, &plan);
     require(c, status == VLY_OK, "%s", vly_diags_text(c->t->diags, false));
     if (c->tuned_kernel && !runs_tuned_kernel(plan.job, c->tuned_kernel)) {

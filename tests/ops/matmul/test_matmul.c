@@ -1,6 +1,7 @@
 #include "ops/harness/harness.h"
 #include "ops/matmul/indices.h"
-#include "ops/matmul/tiling.h"
+#include "ops/matmul/ptx_choice.h"
+#include "ops/matmul/tile_choice.h"
 
 typedef struct product {
     vly_dtype type;
@@ -138,6 +139,62 @@ TEST(large_products_read_panels) {
     }
 }
 
+static void run_hopper(fixture *t, product p) {
+    p.type = VLY_DT_FLOAT16;
+    p.kernel = HOPPER_KERNEL;
+    run_gemm(t, p);
+}
+
+/* Whole vectors, but no whole tiles or steps, and enough steps to go round the room. */
+TEST(hopper_reads_each_factor_either_way) {
+    require_hopper_kernel(t);
+    for (uint32_t i = 0; i < 4; i++)
+        run_hopper(
+            t, (product){0, 2, 72, 136, 136, i == 1, .is_packed = true, .turns_a = i & 1, .turns_b = i & 2});
+}
+
+TEST(hopper_has_tiles_for_two_teams) {
+    require_hopper_kernel(t);
+    bool is_software = test_target(t).info->kind == VLY_DEVICE_SOFTWARE;
+    for (uint32_t i = 0; i < (is_thorough() ? 4 : 1); i++)
+        run_hopper(t, (product){0, 2, is_software ? 248 : 2040, 232, is_software ? 504 : 2040, true,
+                                .is_packed = true, .turns_a = i & 1, .turns_b = i & 2});
+}
+
+TEST(hopper_applies_relu_and_leaves_other_activations) {
+    require_hopper_kernel(t);
+    for (uint32_t i = 0; i < ACTIVATION_COUNT; i++) {
+        activation f = pick_activation(t, i);
+        if (i == 1 || vly_streq(f.type, "ACTIVATION_RELU"))
+            run_hopper(t, (product){0, 3, 31, 45, 29 + i % 2 * 3, true, &f, .is_packed = true});
+    }
+}
+
+TEST(hopper_slices_long_sums) {
+    require_hopper_kernel(t);
+    run_hopper(t, (product){0, 2, 16, 1001, 18, true, .is_packed = true, .turns_a = true});
+}
+
+TEST(hopper_takes_any_size_and_strides) {
+    require_hopper_kernel(t);
+    for (uint32_t i = 0; i < (is_thorough() ? 24 : 1); i++) {
+        uint32_t unit = i % 2 ? 8 : 1, most = (is_thorough() ? 300 : 40) / unit;
+        run_hopper(t, (product){0, random_between(t, 2, 4), 8 + random_between(t, 0, most) * unit,
+                                random_between(t, 1, most) * unit, 16 + random_between(t, 0, most) * unit,
+                                i % 4 < 2});
+    }
+}
+
+TEST(only_large_products_of_halves_get_a_device_for_ptx) {
+    require_hopper_kernel(t);
+    test_asking_for_ptx(t);
+}
+
+TEST(only_large_products_of_halves_take_hopper) {
+    require_hopper_kernel(t);
+    test_choice_of_hopper(t);
+}
+
 /* On a large GPU these get tiles of many shapes. */
 TEST(products_of_every_build_agree_with_the_reference) {
     static const uint32_t sizes[][3] = {{2040, 72, 2056}, {1400, 40, 1416}, {1016, 488, 1000},
@@ -207,6 +264,13 @@ int main(void) {
         CASE(tiles_take_odd_sizes_through_copies),
         CASE(few_rows_or_columns_need_no_tiles),
         CASE(large_products_read_panels),
+        CASE(hopper_reads_each_factor_either_way),
+        CASE(hopper_has_tiles_for_two_teams),
+        CASE(hopper_applies_relu_and_leaves_other_activations),
+        CASE(hopper_slices_long_sums),
+        CASE(hopper_takes_any_size_and_strides),
+        CASE(only_large_products_of_halves_get_a_device_for_ptx),
+        CASE(only_large_products_of_halves_take_hopper),
         CASE(products_of_every_build_agree_with_the_reference),
         CASE(tuned_kernels_take_any_size_and_strides),
         CASE(a_divisor_gives_exact_quotients),
