@@ -5,7 +5,7 @@ buffers:
   a: { type: f32, shape: [$N] }
   b: { type: f32, shape: [$N] }
   y: { type: f32, shape: [$N] }
-  tally: { type: u32, count: 2 } # of right and wrong elements
+  tally: { type: u32, count: 2, fill: 0 } # of right and wrong elements
 kernels:
   normal: { file: normal.hlsl, defines: { BITS: 32 } }
   reference: { file: reference.hlsl, defines: { BITS: 32, WORKLOAD: add } }

@@ -5,7 +5,7 @@ buffers:
   a: { type: f16, shape: [$M, $K] }
   b: { type: f16, shape: [$K, $N] }
   y: { type: f16, shape: [$M, $N] }
-  tally: { type: u32, count: 2 } # of right and wrong elements
+  tally: { type: u32, count: 2, fill: 0 } # of right and wrong elements
 kernels:
   normal: { file: normal.hlsl, defines: { BITS: 16 } }
   reference: { file: reference.hlsl, defines: { BITS: 16, WORKLOAD: gemm } }

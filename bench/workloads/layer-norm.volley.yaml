@@ -6,7 +6,7 @@ buffers:
   b: { type: f16, shape: [1, $COLUMNS] }
   c: { type: f16, shape: [1, $COLUMNS] }
   y: { type: f16, shape: [$ROWS, $COLUMNS] }
-  tally: { type: u32, count: 2 } # of right and wrong elements
+  tally: { type: u32, count: 2, fill: 0 } # of right and wrong elements
 kernels:
   normal: { file: normal.hlsl, defines: { BITS: 16 } }
   reference: { file: reference.hlsl, defines: { BITS: 16, WORKLOAD: layer_norm } }

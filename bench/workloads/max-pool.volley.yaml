@@ -4,7 +4,7 @@ params: { N: 64, C: 64, H: 112, W: 112 }
 buffers:
   a: { type: f16, shape: [$N, $C, $H, $W] }
   y: { type: f16, shape: [$N, $C, (($H + 1) / 2), (($W + 1) / 2)] }
-  tally: { type: u32, count: 2 } # of right and wrong elements
+  tally: { type: u32, count: 2, fill: 0 } # of right and wrong elements
 kernels:
   normal: { file: normal.hlsl, defines: { BITS: 16 } }
   reference: { file: reference.hlsl, defines: { BITS: 16, WORKLOAD: max_pool } }

@@ -4,7 +4,7 @@ params: { ROWS: 16384, COLUMNS: 4096 }
 buffers:
   a: { type: f16, shape: [$ROWS, $COLUMNS] }
   y: { type: f16, shape: [$ROWS, $COLUMNS] }
-  tally: { type: u32, count: 2 } # of right and wrong elements
+  tally: { type: u32, count: 2, fill: 0 } # of right and wrong elements
 kernels:
   normal: { file: normal.hlsl, defines: { BITS: 16 } }
   reference: { file: reference.hlsl, defines: { BITS: 16, WORKLOAD: softmax } }

@@ -4,7 +4,7 @@ params: { ROWS: 8192, COLUMNS: 8192 }
 buffers:
   a: { type: f32, shape: [$ROWS, $COLUMNS] }
   y: { type: f32, shape: [$COLUMNS, $ROWS] }
-  tally: { type: u32, count: 2 } # of right and wrong elements
+  tally: { type: u32, count: 2, fill: 0 } # of right and wrong elements
 kernels:
   normal: { file: normal.hlsl, defines: { BITS: 32 } }
   reference: { file: reference.hlsl, defines: { BITS: 32, WORKLOAD: transpose_matrix } }
