@@ -121,7 +121,7 @@ vly_status vly_convolve_as_product(vly_lowering *lowering, const vly_op *op, boo
     factor filter = {is_packed, {&weights, type, c.inputs, c.input_stride}};
     factor input = {is_packed, {given, type, c.inputs, given->strides[1]}};
     add_indices(op, &product, &filter, &input);
-    *is_done = copies_fit(lowering, &filter, &input, output) && vly_product_suits(lowering, &product);
+    *is_done = vly_product_suits(lowering, &product) && copies_fit(lowering, &filter, &input, output);
     if (!*is_done)
         return VLY_OK;
     if (is_packed) {

@@ -290,10 +290,18 @@ static vly_status lower_call(vly_lowering *l) {
     return VLY_OK;
 }
 
-static vly_status lower_for_target(const void *call, const vly_target *target, vly_arena *arena,
+/* What outlasts the first lowering. */
+typedef struct kept_call {
+    vly_op_call call;
+    vly_tuner tuner;
+} kept_call;
+
+static vly_status lower_for_target(const void *user, const vly_target *target, vly_arena *arena,
                                    vly_diags *diags, vly_job *job) {
+    const kept_call *kept = user;
     vly_job before = *job;
-    vly_lowering lowering = {arena, call, diags, job, .target = target};
+    vly_lowering lowering = {arena, &kept->call,      diags,
+                             job,   .target = target, .wants_ptx = kept->tuner.wants_ptx};
     VLY_TRY(lower_call(&lowering));
     if (!lowering.has_tuned_launch) {
         job->resources.count = before.resources.count;
@@ -312,11 +320,9 @@ vly_status vly_op_lower(vly_arena *arena, const vly_op_call *call, vly_diags *di
         job->steps.items[first_step].dispatch.work = vly_op_work(call->op);
     if (!lowering.wants_target || job->steps.count == first_step)
         return VLY_OK;
-    vly_op_call *kept = VLY_NEW(arena, vly_op_call, 1);
-    vly_tuner *tuner = VLY_NEW(arena, vly_tuner, 1);
-    VLY_TRY_ALLOC(kept && tuner);
-    *kept = *call;
-    *tuner = (vly_tuner){lower_for_target, kept, lowering.wants_ptx};
-    job->steps.items[first_step].dispatch.tuner = tuner;
+    kept_call *kept = VLY_NEW(arena, kept_call, 1);
+    VLY_TRY_ALLOC(kept);
+    *kept = (kept_call){*call, {lower_for_target, kept, lowering.wants_ptx}};
+    job->steps.items[first_step].dispatch.tuner = &kept->tuner;
     return VLY_OK;
 }

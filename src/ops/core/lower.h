@@ -14,7 +14,7 @@ struct vly_lowering {
     size_t placeholder;       /* the resource that absent tensors are bound to, or VLY_NOT_FOUND */
     const vly_target *target; /* through vly_lowering_target */
     bool wants_target, has_tuned_launch;
-    bool wants_ptx; /* for the tuner; set while there is no target yet */
+    bool wants_ptx; /* set only while there is no target, and kept for when there is one */
 };
 
 /* One dispatch of a kernel. What is left zero is absent. */

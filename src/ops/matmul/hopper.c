@@ -6,11 +6,12 @@
 /* Below this, the other kernels are about as fast. */
 #define LEAST_MULTIPLICATIONS (UINT64_C(1) << 29)
 
-bool vly_wants_hopper(const vly_product *product) {
+void vly_ask_for_hopper(vly_lowering *lowering, const vly_product *product) {
     uint64_t multiplications =
         vly_size_multiply(vly_product_results(product), vly_product_count(product, VLY_PRODUCT_TERMS));
-    return vly_kernel_product_hopper.ptx.size && product->tensors[VLY_PRODUCT_A].type == VLY_DT_FLOAT16 &&
-           multiplications >= LEAST_MULTIPLICATIONS;
+    if (!vly_lowering_target(lowering) && vly_kernel_product_hopper.ptx.size &&
+        product->tensors[VLY_PRODUCT_A].type == VLY_DT_FLOAT16 && multiplications >= LEAST_MULTIPLICATIONS)
+        lowering->wants_ptx = true;
 }
 
 bool vly_hopper_finishes(const vly_product *product) {
@@ -24,7 +25,7 @@ bool vly_hopper_suits(vly_lowering *lowering, const vly_product *product) {
     const vly_hardware *hardware = vly_lowering_target(lowering)->hardware;
     /* A device may take PTX because of an earlier job, which must not change this one's results. */
     return hardware->takes_ptx && product->tensors[VLY_PRODUCT_A].type == VLY_DT_FLOAT16 &&
-           (vly_wants_hopper(product) || hardware->tunes_small_work) &&
+           (lowering->wants_ptx || hardware->tunes_small_work) &&
            vly_product_has_even_steps(product, VLY_HOPPER_DEPTH) &&
            (vly_hopper_finishes(product) ||
             vly_temporary_fits(lowering, VLY_DT_FLOAT32, vly_product_results(product)));

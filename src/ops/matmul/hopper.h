@@ -6,8 +6,9 @@
 
 extern const vly_kernel vly_kernel_product_hopper;
 
-/* Whether it is large enough to ask for a device that takes PTX. Needs only the sizes, and A's type. */
-bool vly_wants_hopper(const vly_product *product);
+/* Has the job ask for a device that takes PTX, if the product is large enough. Needs only the sizes, and A's
+ * type. */
+void vly_ask_for_hopper(vly_lowering *lowering, const vly_product *product);
 /* For factors that consist of vectors. */
 bool vly_hopper_suits(vly_lowering *lowering, const vly_product *product);
 /* If not, it writes bare sums, and product_total finishes them. */

@@ -67,7 +67,7 @@ bool vly_product_suits(vly_lowering *lowering, const vly_product *product) {
     uint64_t columns = vly_product_count(product, VLY_PRODUCT_COLUMNS);
     uint64_t terms = vly_product_count(product, VLY_PRODUCT_TERMS);
     uint64_t results = vly_product_results(product);
-    lowering->wants_ptx |= vly_wants_hopper(product);
+    vly_ask_for_hopper(lowering, product);
     bool is_tiny = VLY_MAX(rows, columns) < LEAST_LINES && terms < LEAST_LONE_TERMS;
     if (results > INT32_MAX || terms > INT32_MAX ||
         !vly_is_worth_tuning(lowering, is_tiny ? 0 : results * terms))

@@ -40,7 +40,8 @@ void vly_product_add_axis(vly_product *product, uint32_t index, vly_product_axis
 
 /* False without a device, and for work so small that the general kernels are as good. */
 bool vly_is_worth_tuning(vly_lowering *lowering, uint64_t multiplications);
-/* Whether the device can run it, and it is large enough to gain. Needs only the sizes, and A's type. */
+/* Whether the device can run it, and it is large enough to gain. Needs only the sizes, and A's type. Ask it
+ * also while there is no target, since that is when a job asks for PTX. */
 bool vly_product_suits(vly_lowering *lowering, const vly_product *product);
 /* The type in which factors of this type are best packed. */
 vly_dtype vly_product_factor_type(vly_lowering *lowering, vly_dtype type);

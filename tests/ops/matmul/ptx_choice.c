@@ -7,7 +7,18 @@
 
 #define SQUARE "{DataType: %s, Sizes: [$N, $N]}"
 
-/* Gives the last kernel of a product of two square matrices, or NULL for a general one. */
+/* Gives the job's last kernel, or NULL for a general one. */
+static const char *prepare(fixture *t, vly_context *context, const char *text) {
+    vly_native *native;
+    vly_job job = {0};
+    vly_plan plan;
+    assert_ok(t, vly_native_parse(t->arena, source_of(t, text), &(vly_strings){0}, false, t->diags, &native));
+    assert_ok(t, vly_native_lower(t->arena, native, 0, t->diags, &job));
+    assert_ok(t, vly_prepare(context, t->arena, &job, false, t->diags, &plan));
+    size_t program = plan.job->steps.items[plan.job->steps.count - 1].dispatch.program;
+    return plan.job->programs.items[program].tuned_kernel;
+}
+
 static const char *prepare_product(fixture *t, vly_context *context, const char *type, uint32_t size) {
     const char *text = vly_arena_format(
         t->arena,
@@ -18,14 +29,25 @@ static const char *prepare_product(fixture *t, vly_context *context, const char 
         "  OutputTensor: " SQUARE ", TransA: NONE, TransB: NONE, Alpha: 1, Beta: 0}}}\n"
         "steps: [{dispatch: product, bind: {ATensor: x, BTensor: x, OutputTensor: y}}]\n",
         size, type, type, type);
-    vly_native *native;
-    vly_job job = {0};
-    vly_plan plan;
-    assert_ok(t, vly_native_parse(t->arena, source_of(t, text), &(vly_strings){0}, false, t->diags, &native));
-    assert_ok(t, vly_native_lower(t->arena, native, 0, t->diags, &job));
-    assert_ok(t, vly_prepare(context, t->arena, &job, false, t->diags, &plan));
-    size_t program = plan.job->steps.items[plan.job->steps.count - 1].dispatch.program;
-    return plan.job->programs.items[program].tuned_kernel;
+    return prepare(t, context, text);
+}
+
+/* With 28 channels it is just too small, but only until they are padded to 32. */
+static const char *prepare_convolution(fixture *t, vly_context *context, uint32_t channels) {
+    const char *text = vly_arena_format(
+        t->arena,
+        "volley: 1\n"
+        "params: {C: %u}\n"
+        "buffers: {x: {type: f16, shape: [4, $C, 64, 64]}, y: {type: f16, shape: [4, 128, 64, 64]}}\n"
+        "kernels: {layer: {operator: CONVOLUTION, desc: {\n"
+        "  InputTensor: {DataType: FLOAT16, Sizes: [4, $C, 64, 64]},\n"
+        "  FilterTensor: {DataType: FLOAT16, Sizes: [128, $C, 3, 3]},\n"
+        "  OutputTensor: {DataType: FLOAT16, Sizes: [4, 128, 64, 64]},\n"
+        "  Mode: CROSS_CORRELATION, Direction: FORWARD, DimensionCount: 2, GroupCount: 1, Strides: [1, 1],\n"
+        "  Dilations: [1, 1], StartPadding: [1, 1], EndPadding: [1, 1], OutputPadding: [0, 0]}}}\n"
+        "steps: [{dispatch: layer, bind: {InputTensor: x, FilterTensor: x, OutputTensor: y}}]\n",
+        channels);
+    return prepare(t, context, text);
 }
 
 static vly_context *new_context(fixture *t) {
@@ -51,6 +73,7 @@ void test_asking_for_ptx(fixture *t) {
     first->caps.offers_ptx = true;
     prepare_product(t, context, "FLOAT16", 512);
     prepare_product(t, context, "FLOAT32", 2048);
+    prepare_convolution(t, context, 28);
     context->settings.general_kernels = true;
     prepare_product(t, context, "FLOAT16", 2048);
     assert_ptr_equal(device_of(t, context), first);
@@ -58,6 +81,14 @@ void test_asking_for_ptx(fixture *t) {
     context->settings.general_kernels = false;
     prepare_product(t, context, "FLOAT16", 2048);
     assert_ptr_not_equal(device_of(t, context), first);
+
+    context->wants_ptx = false;
+    for (size_t i = 0; i < VLY_COUNTOF(context->slots); i++) {
+        if (context->slots[i].device)
+            context->slots[i].device->caps.offers_ptx = true;
+    }
+    prepare_convolution(t, context, 32);
+    assert_true(context->wants_ptx);
     vly_context_destroy(context);
 }
 
@@ -73,7 +104,9 @@ void test_choice_of_hopper(fixture *t) {
     device->caps.hardware.takes_ptx = true;
     assert_string_equal(prepare_product(t, context, "FLOAT16", 2048), HOPPER_KERNEL);
     assert_string_not_equal(prepare_product(t, context, "FLOAT32", 2048), HOPPER_KERNEL);
-    /* It would not have asked for this device, so its results must not depend on having it. */
+    assert_string_equal(prepare_convolution(t, context, 32), HOPPER_KERNEL);
+    /* These would not have asked for this device, so their results must not depend on having it. */
     assert_string_equal(prepare_product(t, context, "FLOAT16", 768), small);
+    assert_string_not_equal(prepare_convolution(t, context, 28), HOPPER_KERNEL);
     vly_context_destroy(context);
 }
