@@ -179,4 +179,5 @@ def test_the_workloads_check_themselves_and_know_their_work(volley):
     }
     assert done.returncode == 1 and len(report["results"]) == 13 and "wrong" not in work, done.stderr
     assert work["add"] == [72, 6] and work["transpose"] == [480, 0] and work["gemm-f32"] == [176, 96]
+    assert work["sum-columns"] == [280, 60] and work["cumulative-sum"] == [480, 60]
     assert work["convolution"] == [2 * (630 + 54 + 420), 2 * 420 * 27]

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "ops/attention/attention.h"
+
 static double count_of(const vly_op *op, const char *name) {
     return vly_tensor_count(vly_op_tensor(op, name));
 }
@@ -27,13 +29,25 @@ static double recurrent_products(const vly_op *op) {
            (count_of(op, "WeightTensor") + count_of(op, "RecurrenceTensor"));
 }
 
+/* Each query meets every key, and every value, whatever a mask hides. */
+static double attention_products(const vly_op *op) {
+    vly_attention a = vly_attention_of(op);
+    const uint32_t *queries = a.heads[VLY_QUERY].view.sizes, *values = a.heads[VLY_VALUE].view.sizes;
+    return (double)vly_size_product(queries, 3) * (double)a.all_keys * ((double)queries[3] + values[3]);
+}
+
 /* By a part of the operator's name. A product and its sum are two operations. */
 static const struct {
     const char *name;
     double (*products)(const vly_op *op);
 } multipliers[] = {
-    {"GEMM", matrix_products},   {"MATRIX_MULTIPLY", matrix_products}, {"CONVOLUTION", convolution_products},
-    {"RNN", recurrent_products}, {"GRU", recurrent_products},          {"LSTM", recurrent_products},
+    {"GEMM", matrix_products},
+    {"MATRIX_MULTIPLY", matrix_products},
+    {"CONVOLUTION", convolution_products},
+    {"RNN", recurrent_products},
+    {"GRU", recurrent_products},
+    {"LSTM", recurrent_products},
+    {"ATTENTION", attention_products},
 };
 
 /* These read no more of an input than they write. */
@@ -57,5 +71,7 @@ vly_work vly_op_work(const vly_op *op) {
     }
     if (vly_slice_starts_with(vly_slice_of(name), "ELEMENT_WISE_") && !strstr(name, "IDENTITY"))
         work.operations = vly_tensor_count(op->tensors.items[op->tensors.count - 1]);
+    if (vly_streq(name, "REDUCE") || strstr(name, "ARGM") || strstr(name, "CUMULATIVE"))
+        work.operations = count_of(op, "InputTensor");
     return work;
 }

@@ -1,3 +1,4 @@
+#include "ops/core/work.h"
 #include "ops/harness/harness.h"
 #include "ops/matmul/tile_choice.h"
 
@@ -325,8 +326,18 @@ TEST(wrong_descs_are_refused) {
         assert_refused(t, "MULTIHEAD_ATTENTION", cases[i][0], cases[i][1]);
 }
 
+TEST(its_work_counts_the_past_keys_too) {
+    const char *desc =
+        DESC(2, NONE) VALUES T(PastKeyTensor, FLOAT32, 2, 2, 1, 4) T(PastValueTensor, FLOAT32, 2, 2, 1, 3);
+    const vly_op *op;
+    assert_ok(t, read_op(t, "MULTIHEAD_ATTENTION", desc, &op));
+    /* Twelve queries in all, five keys, and heads of four and of three. */
+    assert_int_equal((uint64_t)vly_op_work(op).operations, 2 * 12 * 5 * (4 + 3));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CASE(its_work_counts_the_past_keys_too),
         CASE(every_stacking_and_mask_works),
         CASE(past_keys_and_values_come_first),
         CASE(caches_are_extended_in_place_and_read_causally),
