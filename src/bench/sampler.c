@@ -9,6 +9,8 @@
 #define WINDOW_SECONDS 0.02
 /* Between two windows of the warm-up, or two halves of the samples. */
 #define SETTLED_SHARE 0.02
+/* From the fastest window of the warm-up to the samples. */
+#define THROTTLED_SHARE 0.05
 /* An interval can be tight by chance over a shorter time, or with fewer samples. */
 #define LEAST_SAMPLING_SECONDS 0.1
 enum { ENOUGH_SAMPLES = 20, MOST_DEFAULT_BATCH = 1024 };
@@ -19,6 +21,7 @@ typedef struct sampling {
     const vly_bench_desc *desc;
     vly_sampled *out;
     VLY_LIST(double) room;
+    double fastest_window_ns;
 } sampling;
 
 static uint64_t now(const sampling *s) {
@@ -96,6 +99,7 @@ static vly_status warm_up(sampling *s) {
                  count_of(s) < VLY_MAX_BENCH_SAMPLES);
         double median = summary_of(s, &s->out->sides[0], 0, count_of(s)).median;
         double seconds = seconds_since(s, began_ns);
+        s->fastest_window_ns = fmin(s->fastest_window_ns, median);
         keep_last_rounds(s, 0);
         if (seconds >= least + s->desc->seconds / 2 ||
             (seconds >= least && fabs(median - before) <= SETTLED_SHARE * median))
@@ -109,6 +113,13 @@ static bool has_drifted(const sampling *s) {
     vly_summary early = summary_of(s, &s->out->sides[0], 0, half);
     vly_summary late = summary_of(s, &s->out->sides[0], half, count_of(s) - half);
     return early.low > late.high * (1 + SETTLED_SHARE) || late.low > early.high * (1 + SETTLED_SHARE);
+}
+
+/* A GPU at its power limit hunts between clocks, for about a second at a time, so no short stretch is
+ * typical. Two sides that alternate share its swings. */
+static bool is_throttled(const sampling *s) {
+    return s->sampler->sides == 1 &&
+           s->out->sides[0].summary.median > s->fastest_window_ns * (1 + THROTTLED_SHARE);
 }
 
 static void conclude(const sampling *s, vly_series *series) {
@@ -130,6 +141,8 @@ static vly_status sample(sampling *s) {
         /* Each look sorts, and gives chance another try, so they get rarer. */
         next_look = count + count / 4;
         conclude(s, watched(s));
+        if (is_throttled(s))
+            continue;
         /* The clock had not settled after all. */
         if (has_drifted(s))
             keep_last_rounds(s, count / 2);
@@ -140,7 +153,7 @@ static vly_status sample(sampling *s) {
 
 vly_status vly_sample_until_precise(vly_arena *arena, const vly_sampler *sampler, const vly_bench_desc *desc,
                                     vly_sampled *sampled) {
-    sampling s = {arena, sampler, desc, sampled};
+    sampling s = {arena, sampler, desc, sampled, .fastest_window_ns = HUGE_VAL};
     *sampled = (vly_sampled){0};
     for (size_t side = 0; side < sampler->sides; side++)
         sampled->sides[side].batch = VLY_MAX(desc->batch, 1);

@@ -66,6 +66,7 @@ typedef struct machine {
     double jitter;
     double asleep_until_ns; /* it is 2.4 times slower until then */
     double slowing;         /* by this share in each second */
+    double swing, phase;    /* after 0.1 s it is a sixth slower, give or take this share each second */
     double now_ns;
 } machine;
 
@@ -73,6 +74,8 @@ static vly_status take(void *user, size_t side, uint32_t batch, double *run_ns) 
     machine *m = user;
     *run_ns = m->run_ns[side] * (m->now_ns < m->asleep_until_ns ? 2.4 : 1) *
               (1 + m->slowing * m->now_ns / 1e9) * (1 + m->jitter * (2 * uniform(m->t) - 1));
+    if (m->swing > 0 && m->now_ns > 0.1e9)
+        *run_ns *= 1.17 * (1 + m->swing * round(2 * sin(6.283 * (m->now_ns / 1e9 + m->phase))) / 2);
     m->now_ns += *run_ns * batch + 50e3;
     return VLY_OK;
 }
@@ -99,6 +102,15 @@ TEST(the_time_before_the_clock_settles_is_left_out) {
         vly_series found = sample(&m, 1, (vly_bench_desc){.warmup_seconds = 0.3}).sides[0];
         assert_true(found.is_precise && fabs(found.summary.median / 186e3 - 1) < 0.005);
         assert_true(m.now_ns < 0.8e9);
+    }
+}
+
+/* At its power limit a GPU holds each clock long enough for an interval to look tight. */
+TEST(a_device_that_has_slowed_down_is_sampled_throughout) {
+    for (int phase = 0; phase < 10; phase++) {
+        machine m = {t, {230e3}, 0.001, .swing = 0.03, .phase = phase / 10.0};
+        vly_series found = sample(&m, 1, (vly_bench_desc){.warmup_seconds = 0.3}).sides[0];
+        assert_true(fabs(found.summary.median / (230e3 * 1.17) - 1) < 0.005);
     }
 }
 
@@ -166,6 +178,7 @@ int main(void) {
         CASE(the_interval_holds_the_median_95_times_in_100),
         CASE(a_change_must_exceed_the_noise),
         CASE(the_time_before_the_clock_settles_is_left_out),
+        CASE(a_device_that_has_slowed_down_is_sampled_throughout),
         CASE(short_runs_are_batched),
         CASE(noise_takes_more_samples_until_the_time_is_up),
         CASE(interleaving_sees_five_percent_through_a_drift_of_fifty),
