@@ -1,5 +1,14 @@
 #include "job/job.h"
 
+static vly_status copy_from(const void *bytes, uint64_t offset_bytes, void *out, size_t size_bytes) {
+    memcpy(out, (const char *)bytes + offset_bytes, size_bytes);
+    return VLY_OK;
+}
+
+vly_generator vly_generator_of(const void *bytes) {
+    return (vly_generator){copy_from, bytes};
+}
+
 vly_status vly_resource_fill(const vly_resource *resource, uint64_t offset_bytes, void *out,
                              size_t size_bytes) {
     if (resource->generator.fill)

@@ -30,6 +30,9 @@ typedef struct vly_generator {
     const void *user;
 } vly_generator;
 
+/* For content that is whole on the host. It borrows the bytes. */
+vly_generator vly_generator_of(const void *bytes);
+
 /* Eight bytes of a buffer's first content that hold the GPU address of a resource. */
 typedef struct vly_address {
     uint64_t offset_bytes;

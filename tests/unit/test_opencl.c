@@ -53,11 +53,6 @@ static vly_object *keep(fixture *t, vly_object *object) {
     return object;
 }
 
-static vly_status copy_from(const void *user, uint64_t offset_bytes, void *out, size_t size_bytes) {
-    memcpy(out, (const char *)user + offset_bytes, size_bytes);
-    return VLY_OK;
-}
-
 /* Zeros when `data` is NULL. */
 static vly_view *create(fixture *t, vly_object_desc desc, const void *data) {
     vly_view *view = VLY_NEW(t->arena, vly_view, 1);
@@ -65,7 +60,7 @@ static vly_view *create(fixture *t, vly_object_desc desc, const void *data) {
     keep(t, view->object);
     view->size_bytes = desc.size_bytes;
     if (desc.size_bytes)
-        assert_ok(t, opencl->write(device, view->object, (vly_generator){data ? copy_from : NULL, data}));
+        assert_ok(t, opencl->write(device, view->object, data ? vly_generator_of(data) : (vly_generator){0}));
     return view;
 }
 

@@ -53,13 +53,8 @@ static vly_object **new_object(fixture *t) {
     return VLY_PUSH(t->arena, objects);
 }
 
-static vly_status copy_from(const void *user, uint64_t offset_bytes, void *out, size_t size_bytes) {
-    memcpy(out, (const char *)user + offset_bytes, size_bytes);
-    return VLY_OK;
-}
-
 static void write_object(fixture *t, vly_object *object, const void *data) {
-    assert_ok(t, vulkan->write(device, object, (vly_generator){copy_from, data}));
+    assert_ok(t, vulkan->write(device, object, vly_generator_of(data)));
 }
 
 /* Left unwritten when `data` is NULL. */
@@ -455,7 +450,7 @@ TEST(a_device_closes_without_a_message) {
     second->diags = t->diags;
     assert_ok(
         t, vulkan->object_create(second, &(vly_object_desc){.kind = VLY_BUFFER, .size_bytes = 1}, &object));
-    assert_ok(t, vulkan->write(second, object, (vly_generator){copy_from, "x"}));
+    assert_ok(t, vulkan->write(second, object, vly_generator_of("x")));
     assert_ok(t, vulkan->finish(second));
     vulkan->destroy(second, object);
     vulkan->close(second);

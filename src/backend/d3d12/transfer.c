@@ -127,13 +127,8 @@ vly_status vly_d3d_write(vly_device *base, vly_object *object, vly_generator upl
     return transfer_all(vly_d3d_device_of(base), (transfer){object, true, upload});
 }
 
-static vly_status copy_from(const void *bytes, uint64_t offset_bytes, void *out, size_t size_bytes) {
-    memcpy(out, (const char *)bytes + offset_bytes, size_bytes);
-    return VLY_OK;
-}
-
 vly_status vly_d3d_write_bytes(vly_d3d_device *device, vly_object *object, const void *bytes) {
-    return vly_d3d_write(&device->base, object, (vly_generator){copy_from, bytes});
+    return vly_d3d_write(&device->base, object, vly_generator_of(bytes));
 }
 
 vly_status vly_d3d_read(vly_device *base, vly_object *object, void *out) {

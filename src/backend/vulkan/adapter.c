@@ -170,10 +170,8 @@ static vly_status describe_waves(vly_vk_adapter *adapter, const properties *p) {
 }
 
 static void describe_abilities(vly_vk_adapter *adapter) {
-    vly_names extensions = VLY_NAMES_OF_LIST(adapter->caps.extensions);
     for (size_t i = 0; i < VLY_COUNTOF(abilities); i++) {
-        if (vly_vk_offers_any(adapter, abilities[i].name) ||
-            vly_names_find(extensions, vly_slice_of(abilities[i].name)) != VLY_NOT_FOUND)
+        if (vly_vk_offers_any(adapter, abilities[i].name) || vly_vk_has_extension(adapter, abilities[i].name))
             adapter->caps.abilities |= (unsigned)abilities[i].ability;
     }
 }

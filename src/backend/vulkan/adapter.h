@@ -81,6 +81,8 @@ vly_status vly_vk_features_add(vly_arena *arena, vly_vk_adapter *adapter, const 
                                const VkBool32 *values);
 vly_status vly_vk_offer(vly_vk_adapter *adapter, const char *names);
 bool vly_vk_offers_any(const vly_vk_adapter *adapter, const char *names);
+/* One name: whether the device lists it, enabled or not. */
+bool vly_vk_has_extension(const vly_vk_adapter *adapter, const char *name);
 
 /* extensions.c: a version of Vulkan or an extension, and what comes with it. */
 typedef struct vly_vk_extension {

@@ -148,8 +148,7 @@ static vly_status open_device(const vly_open_desc *desc, vly_diags *diags, vly_d
 }
 
 static vly_status check_shader(vly_device *device, const vly_shader_desc *desc) {
-    return desc->code->format == VLY_CODE_PTX ? vly_vk_ptx_check(vly_vk_device_of(device), desc)
-                                              : vly_vk_check_needs(vly_vk_device_of(device), desc);
+    return vly_vk_check_needs(vly_vk_device_of(device), desc);
 }
 
 const vly_backend vly_backend_vulkan = {

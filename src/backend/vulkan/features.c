@@ -18,6 +18,10 @@ bool vly_vk_offers_any(const vly_vk_adapter *adapter, const char *names) {
     return false;
 }
 
+bool vly_vk_has_extension(const vly_vk_adapter *adapter, const char *name) {
+    return vly_names_find(VLY_NAMES_OF_LIST(adapter->caps.extensions), vly_slice_of(name)) != VLY_NOT_FOUND;
+}
+
 /* A promoted feature has its name in two structs, and is listed once. */
 vly_status vly_vk_features_add(vly_arena *arena, vly_vk_adapter *adapter, const char *names,
                                const VkBool32 *values) {
@@ -44,8 +48,7 @@ static bool is_core(const vly_vk_adapter *adapter, const vly_vk_extension *row) 
 static bool can_enable(const vly_vk_instance *instance, const vly_vk_adapter *adapter,
                        const vly_vk_extension *row) {
     return row->name && row->first_header <= instance->newest_header &&
-           vly_names_find(VLY_NAMES_OF_LIST(adapter->caps.extensions), vly_slice_of(row->name)) !=
-               VLY_NOT_FOUND;
+           vly_vk_has_extension(adapter, row->name);
 }
 
 /* From Vulkan 1.2 on, a version's struct takes the place of those of the extensions promoted to it. */

@@ -120,8 +120,23 @@ static vly_status check_wave_size(vly_vk_device *device, uint32_t size, const ui
     return VLY_OK;
 }
 
+static vly_status check_shared_memory(vly_vk_device *device, const vly_shader_interface *interface) {
+    uint64_t most_shared_bytes = device->base.caps.info.max_shared_bytes;
+    if (interface->shared_bytes > most_shared_bytes)
+        return vly_vk_unsupported(
+            device, "the shader needs %" PRIu64 " bytes of shared memory, but the device has %" PRIu64,
+            interface->shared_bytes, most_shared_bytes);
+    return VLY_OK;
+}
+
 vly_status vly_vk_check_needs(vly_vk_device *device, const vly_shader_desc *desc) {
     const vly_shader_interface *interface = desc->interface;
+    if (desc->code->format == VLY_CODE_PTX) {
+        if (!device->takes_ptx)
+            return vly_vk_unsupported(device, "this device was not opened for kernels in PTX");
+        /* The driver launches it with any amount, and loses the device if that is too much. */
+        return check_shared_memory(device, interface);
+    }
     if (desc->code->format != VLY_CODE_SPIRV)
         return vly_vk_unsupported(device, "Vulkan runs only SPIR-V");
     VLY_TRY(check_version(device, interface->spirv_version));
@@ -136,10 +151,6 @@ vly_status vly_vk_check_needs(vly_vk_device *device, const vly_shader_desc *desc
     }
     VLY_TRY(check_wave_stage(device, desc));
     VLY_TRY(check_execution_modes(device, desc->code->bytes));
-    uint64_t most_shared_bytes = device->base.caps.info.max_shared_bytes;
-    if (interface->shared_bytes > most_shared_bytes)
-        return vly_vk_unsupported(
-            device, "the shader needs %" PRIu64 " bytes of shared memory, but the device has %" PRIu64,
-            interface->shared_bytes, most_shared_bytes);
+    VLY_TRY(check_shared_memory(device, interface));
     return check_wave_size(device, desc->wave_size, interface->group_size);
 }

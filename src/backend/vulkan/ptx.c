@@ -16,8 +16,7 @@ bool vly_vk_offers_ptx(const vly_vk_adapter *adapter, const VkPhysicalDeviceProp
     return properties->vendorID == NVIDIA && properties->deviceID >= FIRST_HOPPER &&
            properties->deviceID <= LAST_HOPPER && properties->driverVersion >> MAJOR_SHIFT >= OLDEST_DRIVER &&
            adapter->version >= 2 && vly_vk_offers_any(adapter, "bufferDeviceAddress") &&
-           vly_names_find(VLY_NAMES_OF_LIST(adapter->caps.extensions), vly_slice_of(VLY_VK_PTX_EXTENSION)) !=
-               VLY_NOT_FOUND;
+           vly_vk_has_extension(adapter, VLY_VK_PTX_EXTENSION);
 }
 
 static VkResult compile(vly_vk_device *device, const char *text, vly_vk_ptx_kernel *kernel) {
@@ -51,20 +50,9 @@ bool vly_vk_compiles_ptx(vly_vk_device *device) {
     return result == VK_SUCCESS;
 }
 
-vly_status vly_vk_ptx_check(vly_vk_device *device, const vly_shader_desc *desc) {
-    if (!device->takes_ptx)
-        return vly_vk_unsupported(device, "this device was not opened for kernels in PTX");
-    /* The driver does not check this, and loses the device. */
-    if (desc->code->shared_bytes > device->base.caps.info.max_shared_bytes)
-        return vly_vk_unsupported(device,
-                                  "the kernel needs %u bytes of shared memory, which the device lacks",
-                                  desc->code->shared_bytes);
-    return VLY_OK;
-}
-
 vly_status vly_vk_ptx_init(vly_vk_device *device, vly_arena *scratch, const vly_shader_desc *desc,
                            vly_object *pipeline) {
-    VLY_TRY(vly_vk_ptx_check(device, desc));
+    VLY_TRY(vly_vk_check_needs(device, desc));
     const char *text = vly_ptx_specialize(scratch, desc->code->bytes, desc->constants, desc->constant_count);
     VLY_TRY_ALLOC(text);
     pipeline->ptx.group_threads = desc->code->group_threads;

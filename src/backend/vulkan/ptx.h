@@ -11,7 +11,6 @@ bool vly_vk_offers_ptx(const vly_vk_adapter *adapter, const VkPhysicalDeviceProp
 /* Whether the driver can compile any, on a device that has the extension. A container may lack that part. */
 bool vly_vk_compiles_ptx(vly_vk_device *device);
 
-vly_status vly_vk_ptx_check(vly_vk_device *device, const vly_shader_desc *desc);
 vly_status vly_vk_ptx_init(vly_vk_device *device, vly_arena *scratch, const vly_shader_desc *desc,
                            vly_object *pipeline);
 vly_status vly_vk_ptx_launch(vly_vk_device *device, const vly_device_dispatch *desc);

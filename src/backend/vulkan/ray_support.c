@@ -18,8 +18,7 @@ static const vly_vk_extension extensions[EXTENSION_COUNT] = {
 };
 
 static bool has_extension(const vly_vk_adapter *adapter, size_t row) {
-    return vly_names_find(VLY_NAMES_OF_LIST(adapter->caps.extensions), vly_slice_of(extensions[row].name)) !=
-           VLY_NOT_FOUND;
+    return vly_vk_has_extension(adapter, extensions[row].name);
 }
 
 static vly_status add_extension(vly_arena *arena, const vly_vk_instance *instance, vly_vk_adapter *adapter,

@@ -1,5 +1,6 @@
 #include "ops/matmul/hopper.h"
 
+#include "ops/matmul/hopper/machine.h"
 #include "ops/matmul/indices.h"
 #include "ops/matmul/packing.h"
 
@@ -35,7 +36,7 @@ bool vly_hopper_suits(vly_lowering *lowering, const vly_product *product) {
  * group of two teams, whose steps must overlap to keep the matrix units busy, or for two groups of one team.
  */
 void vly_hopper_describe(vly_op_launch *launch) {
-    enum { TEAM_THREADS = 128, STEPS_FOR_TEAM = 3, STEP_BYTES = VLY_HOPPER_COLUMNS * VLY_HOPPER_DEPTH * 2 };
+    enum { STEPS_FOR_TEAM = 3 };
     uint32_t teams = launch->constants[VLY_PRODUCT_THREADS] / TEAM_THREADS;
     launch->constants[VLY_HOPPER_ROOM_STEPS] = teams * STEPS_FOR_TEAM;
     launch->constants[VLY_HOPPER_OVERLAP] = teams > 1;

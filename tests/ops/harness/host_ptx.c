@@ -38,11 +38,6 @@ static void destroy(vly_device *device, vly_object *object) {
         real->destroy(device, object);
 }
 
-static vly_status copy_from(const void *content, uint64_t offset_bytes, void *out, size_t size_bytes) {
-    memcpy(out, (const char *)content + offset_bytes, size_bytes);
-    return VLY_OK;
-}
-
 /* Each buffer is an allocation of its own size, so that the sanitizer sees an access past it. */
 static vly_status dispatch(vly_device *device, const vly_device_dispatch *desc) {
     if (desc->pipeline != KERNEL_OBJECT)
@@ -65,7 +60,7 @@ static vly_status dispatch(vly_device *device, const vly_device_dispatch *desc) 
             fail_msg("in group %u, %s", group, fault);
     }
     for (size_t i = 0; i < VLY_PTX_BUFFERS; i++) {
-        vly_generator content = {copy_from, contents[i]};
+        vly_generator content = vly_generator_of(contents[i]);
         assert_int_equal(real->write(device, desc->bindings[i].views->object, content), VLY_OK);
         free(contents[i]);
     }
